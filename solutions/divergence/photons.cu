@@ -3,6 +3,7 @@
  *
  * Step 2 voted, stored and launched after every flight, for the few lanes whose photon had just
  * ended. Here those lanes wait for up to two more flights, so that more of them share the cost.
+ * Once no photon is left to launch there is nothing to vote on, and a plain loop finishes the rest.
  */
 #include "divergence.h"
 #include "gpulab.cuh"
@@ -20,9 +21,9 @@ __global__ void trace(Slab slab, uint32_t seed, uint8_t *fates, uint32_t *scatte
   int next = first + WARP_SIZE; // the first photon that no lane has taken; the same in all lanes
   int i = first + lane, fate = IN_FLIGHT;
   Photon photon = photon_launch(seed, i);
-  while (next < end + WARP_SIZE) { // each photon that ends moves `next` on by one
+  while (next < end) {
     for (int k = 0; k < FLIGHTS_A_VOTE; k++)
-      if (i < end && fate == IN_FLIGHT)
+      if (fate == IN_FLIGHT)
         fate = photon_advance(&photon, slab);
     unsigned ended = __ballot_sync(ALL_LANES, fate != IN_FLIGHT);
     if (fate != IN_FLIGHT) {
@@ -34,6 +35,12 @@ __global__ void trace(Slab slab, uint32_t seed, uint8_t *fates, uint32_t *scatte
     }
     next += __popc(ended);
   }
+  if (i >= end)
+    return;
+  while (fate == IN_FLIGHT)
+    fate = photon_advance(&photon, slab);
+  fates[i] = fate;
+  scatterings[i] = photon.scatterings;
 }
 
 void trace_photons(float thickness, float albedo, float anisotropy, uint32_t seed, uint8_t *fates,
