@@ -65,7 +65,7 @@ static const Case CASES[] = {
     {SMALL, {16, 20, 1000}, GRAPH_DISCONNECTED},
     {SMALL, {16, 5, ENOUGH}, GRAPH_SPARSE},
     {SMALL | CORNER, {7, 70, ENOUGH}, GRAPH_PATH},
-    {SMALL, {4, 8, 1 << 25}, GRAPH_CYCLE}, // more memory than a submission is given
+    {SMALL, {16, 4, 1 << 25}, GRAPH_SPARSE}, // more memory than a submission is given
     {LARGE, {5, 8, ASSURED_FRONTIER}, GRAPH_CYCLE},
     {LARGE, {8, MAX_PEBBLES, 1 << 16}, GRAPH_PATH},
     {LARGE, {16, MAX_PEBBLES, 1 << 16}, GRAPH_PATH},
@@ -131,14 +131,19 @@ static void reference(Argument *arguments) {
       argument_expect(&arguments[STATUS], sizeof(int)));
 }
 
+static bool is_excused(const Argument *arguments) {
+  return arguments[FRONTIER_LIMIT].integer > ASSURED_FRONTIER &&
+         *(const int *)arguments[STATUS].data == PEBBLING_OUT_OF_MEMORY;
+}
+
 static bool has_counts(const Argument *arguments) {
   int status = *(const int *)arguments[STATUS].expected;
-  return status == PEBBLING_SOLVED || status == PEBBLING_TOO_MANY_PEBBLES;
+  return !is_excused(arguments) &&
+         (status == PEBBLING_SOLVED || status == PEBBLING_TOO_MANY_PEBBLES);
 }
 
 static void compare(const Argument *arguments, Comparison *comparison) {
-  if (arguments[FRONTIER_LIMIT].integer > ASSURED_FRONTIER &&
-      *(const int *)arguments[STATUS].data == PEBBLING_OUT_OF_MEMORY) {
+  if (is_excused(arguments)) {
     int number = *(const int *)arguments[NUMBER].data;
     compare_that(comparison, number == 0, "number[0] is %d after a refusal, and should be 0",
                  number);
