@@ -4,7 +4,8 @@
  * Step 2 passed its points through shared memory between passes, and found a root for each
  * point. But a product can take the points as either factor, and as the second they come out
  * transposed, which is just what the next pass needs. So a warp transforms 256 points alone, and a
- * row of 4,096 is one pass and then 16 of those. A block works out each root once.
+ * row of 4,096 is one pass and then 16 of those. A block works out each root once, and a row is
+ * scaled once, with room for all its passes.
  */
 #include "complex.cuh"
 #include "fft.h"
@@ -14,9 +15,11 @@
 enum {
   WARPS = 4,
   BLOCK_SIZE = WARPS * WARP_SIZE,
-  TILES = SIDE / WARPS,     // that each warp takes
+  RESIDENT = 4,             // blocks of long rows on a multiprocessor
+  TILES = SIDE / WARPS,     // that each warp takes of a long row
   PITCH = SIDE + 2,         // of a tile in shared memory, which spreads it over the banks
   PLANE = SIDE * PITCH + 2, // and from one such tile to the next
+  PASS_GROWTH = 4,          // bits: a pass makes a point at most 16 times as large
 };
 
 const unsigned ALL_LANES = 0xffffffff;
@@ -71,10 +74,14 @@ __device__ void add_products(float *sums, Halves a, Halves b, Halves c, Halves d
   multiply_tiles(sums, c.high, d.high);
 }
 
-/** Line `r`, place `c` of the result is the sum over `k` of `a[r][k] * b[c][k]`. */
-__device__ Tile product(const Split *a, const Split *b) {
+enum Factor { FIRST, SECOND };
+
+/** Line `r`, place `c` of the result is the sum over `k` of `a[r][k] * b[c][k]`. The factor that is
+ * the same for every tile takes the minus sign, so that it is negated only once. */
+__device__ Tile product(const Split *a, const Split *b, Factor constant) {
   float real[HELD] = {}, imaginary[HELD] = {};
-  add_products(real, a->real, b->real, a->imaginary, negated(b->imaginary));
+  add_products(real, a->real, b->real, constant == FIRST ? negated(a->imaginary) : a->imaginary,
+               constant == SECOND ? negated(b->imaginary) : b->imaginary);
   add_products(imaginary, a->real, b->imaginary, a->imaginary, b->real);
   Tile tile;
 #pragma unroll
@@ -83,15 +90,26 @@ __device__ Tile product(const Split *a, const Split *b) {
   return tile;
 }
 
-/** The largest real or imaginary part in one of a lane's two lines. */
-__device__ float largest_in_line(Tile tile, int line) {
+/** The largest real or imaginary part that a lane holds of one of its two lines. */
+__device__ float largest_held(Tile tile, int line) {
   float largest = 0;
 #pragma unroll
   for (int i = 0; i < HELD; i++)
     if (own_line(i) == line)
       largest = fmaxf(largest, fmaxf(fabsf(tile.at[i].x), fabsf(tile.at[i].y)));
-  largest = fmaxf(largest, __shfl_xor_sync(ALL_LANES, largest, 1));
-  return fmaxf(largest, __shfl_xor_sync(ALL_LANES, largest, 2));
+  return largest;
+}
+
+__device__ float largest_held(Tile tile) {
+  return fmaxf(largest_held(tile, 0), largest_held(tile, 1));
+}
+
+/** The largest `value` in each group of neighbouring lanes. */
+__device__ float largest_among(int lanes, float value) {
+#pragma unroll
+  for (int distance = 1; distance < lanes; distance *= 2)
+    value = fmaxf(value, __shfl_xor_sync(ALL_LANES, value, distance));
+  return value;
 }
 
 /** Multiplies each of a lane's two lines by 2 to a power. */
@@ -102,12 +120,10 @@ __device__ Tile shifted(Tile tile, int first_power, int second_power) {
   return tile;
 }
 
-/** Transforms each line of a tile, in a scale of its own. `matrix` holds root(line * place, 16). */
+/** Transforms each line of a tile. `matrix` holds root(line * place, 16). */
 __device__ Tile transform_lines(Tile tile, const Split *matrix) {
-  int first = power_to_fit(largest_in_line(tile, 0));
-  int second = power_to_fit(largest_in_line(tile, 1));
-  Split points = split(shifted(tile, first, second));
-  return shifted(product(&points, matrix), -first, -second);
+  Split points = split(tile);
+  return product(&points, matrix, SECOND);
 }
 
 __device__ Tile twiddled(Tile tile, Tile twiddles) {
@@ -117,16 +133,12 @@ __device__ Tile twiddled(Tile tile, Tile twiddles) {
   return tile;
 }
 
-/** Transforms a tile as one row, whose point `line + 16 * place` is at that line and place. */
-__device__ Tile transform_whole(Tile tile, const Split *matrix, Tile twiddles) {
-  float largest = fmaxf(largest_in_line(tile, 0), largest_in_line(tile, 1));
-#pragma unroll
-  for (int distance = 4; distance < WARP_SIZE; distance *= 2)
-    largest = fmaxf(largest, __shfl_xor_sync(ALL_LANES, largest, distance));
-  int power = power_to_fit(largest);
-  Split points = split(shifted(tile, power, power));
-  Split transposed = split(twiddled(product(matrix, &points), twiddles));
-  return shifted(product(&transposed, matrix), -power, -power);
+/** Transforms a tile as one row, whose point `line + 16 * place` is at that line and place. Both
+ * factors hold the matrix. */
+__device__ Tile transform_whole(Tile tile, const Split *first_factor, const Split *second_factor,
+                                Tile twiddles) {
+  Split points = split(tile);
+  return transform_lines(twiddled(product(first_factor, &points, FIRST), twiddles), second_factor);
 }
 
 /** How a tile lies in memory: the distances between its lines, and between a line's places. */
@@ -175,69 +187,111 @@ __global__ void __launch_bounds__(BLOCK_SIZE)
     transform_short_rows(const float2 *in, float2 *out, int total) {
   __shared__ float2 roots_16[PLANE], roots_256[PLANE];
   Strides strides = N == SIDE ? Strides{SIDE, 1} : Strides{1, SIDE};
-  int start = (blockIdx.x * WARPS + threadIdx.x / WARP_SIZE) * TILES * TILE_POINTS;
-  Tile tiles[TILES]; // asked for first, so that they arrive while the tables are made
-#pragma unroll
-  for (int t = 0, at = start; t < TILES; t++, at += TILE_POINTS)
-    tiles[t] = load(in + at, strides, total - at);
+  int start = (blockIdx.x * WARPS + threadIdx.x / WARP_SIZE) * TILE_POINTS;
+  Tile tile = load(in + start, strides, total - start); // it arrives while the tables are made
   tabulate(roots_16, SIDE);
   if (N > SIDE)
     tabulate(roots_256, TILE_POINTS);
   __syncthreads(); // a lane reads roots that other threads made
 
   Split matrix = split(load(roots_16, {1, PITCH}));
+  int powers[2];
 #pragma unroll
-  for (int t = 0, at = start; t < TILES; t++, at += TILE_POINTS)
-    store(N == SIDE ? transform_lines(tiles[t], &matrix)
-                    : transform_whole(tiles[t], &matrix, load(roots_256, {1, PITCH})),
-          out + at, strides, total - at);
+  for (int line = 0; line < 2; line++)
+    powers[line] = power_to_fit(N == SIDE ? largest_among(SIDE / 4, largest_held(tile, line))
+                                          : largest_among(WARP_SIZE, largest_held(tile)));
+  tile = shifted(tile, powers[0], powers[1]);
+  tile = N == SIDE ? transform_lines(tile, &matrix)
+                   : transform_whole(tile, &matrix, &matrix, load(roots_256, {1, PITCH}));
+  store(shifted(tile, -powers[0], -powers[1]), out + start, strides, total - start);
+}
+
+/** Loads a tile whose lines are neighbours in memory, two points at a time. That shuffles the
+ * lines: a lane's `l` and `l + 8` come from `2 * l` and `2 * l + 1`. */
+__device__ Tile load_pairs(const float2 *from, int place_stride) {
+  Tile tile;
+#pragma unroll
+  for (int i = 0; i < HELD; i++)
+    if (own_line(i) == 0) {
+      float4 pair = *(const float4 *)&from[offset_of(i, {2, place_stride})];
+      tile.at[i] = {pair.x, pair.y};
+      tile.at[i + 2] = {pair.z, pair.w};
+    }
+  return tile;
+}
+
+/** Stores such a tile, which puts its lines back in order. */
+__device__ void store_pairs(Tile tile, float2 *to, int place_stride) {
+#pragma unroll
+  for (int i = 0; i < HELD; i++)
+    if (own_line(i) == 0) {
+      float2 first = tile.at[i], second = tile.at[i + 2];
+      *(float4 *)&to[offset_of(i, {2, place_stride})] = {first.x, first.y, second.x, second.y};
+    }
 }
 
 /** For a row of 4,096. Point 256 a + 16 b + c goes to 256 r + 16 q + p, where a transform of 16
  * turns a into p, and one of 256 then turns 16 b + c into 16 r + q. */
-__global__ void __launch_bounds__(BLOCK_SIZE) transform_long_rows(const float2 *in, float2 *out) {
-  __shared__ float2 roots_16[PLANE], roots_256[PLANE], roots_4096[PLANE];
-  __shared__ float2 planes[SIDE * PLANE]; // [p][b][c], and then [p][r][q]
-  int start = blockIdx.x * MAX_POINTS, first = threadIdx.x / WARP_SIZE * TILES;
+__global__ void __launch_bounds__(BLOCK_SIZE, RESIDENT)
+    transform_long_rows(const float2 *in, float2 *out) {
+  __shared__ __align__(16) float2 roots_16[PLANE], roots_256[PLANE], roots_4096[PLANE];
+  __shared__ __align__(16) float2 planes[SIDE * PLANE]; // [p][b][c], and then [p][r][q]
+  __shared__ float largest_of[WARPS];
+  int start = blockIdx.x * MAX_POINTS, warp = threadIdx.x / WARP_SIZE, first = warp * TILES;
   Tile tiles[TILES]; // asked for first, so that they arrive while the tables are made
 #pragma unroll
   for (int t = 0; t < TILES; t++)
-    tiles[t] = load(&in[start + (first + t) * SIDE], {1, TILE_POINTS});
+    tiles[t] = load_pairs(&in[start + (first + t) * SIDE], TILE_POINTS);
   tabulate(roots_16, SIDE);
   tabulate(roots_256, TILE_POINTS);
   tabulate(roots_4096, MAX_POINTS);
-  __syncthreads(); // a lane reads roots that other threads made
+  float largest = 0;
+#pragma unroll
+  for (int t = 0; t < TILES; t++)
+    largest = fmaxf(largest, largest_held(tiles[t]));
+  largest = largest_among(WARP_SIZE, largest);
+  if (threadIdx.x % WARP_SIZE == 0)
+    largest_of[warp] = largest;
+  __syncthreads(); // a lane reads roots that other threads made, and every warp's largest
 
+  for (float other : largest_of)
+    largest = fmaxf(largest, other);
+  int power = power_to_fit(largest) - PASS_GROWTH; // it allows for one pass, and here there are two
   Split matrix = split(load(roots_16, {1, PITCH}));
 #pragma unroll
   for (int t = 0, b = first; t < TILES; t++, b++) {
     // root((16 b + c) p, 4096), as root(b p, 256) times root(c p, 4096)
-    Tile twiddles = twiddled(load(&roots_256[b], {0, PITCH}), load(roots_4096, {1, PITCH}));
-    store(twiddled(transform_lines(tiles[t], &matrix), twiddles), &planes[b * PITCH], {1, PLANE});
+    Tile twiddles = twiddled(load(&roots_256[b], {0, PITCH}), load_pairs(roots_4096, PITCH));
+    store_pairs(twiddled(transform_lines(shifted(tiles[t], power, power), &matrix), twiddles),
+                &planes[b * PITCH], PLANE);
   }
   __syncthreads(); // a plane has points from every warp
 
+  // The matrix is its own transpose. A product wants its two factors' registers in different
+  // orders, and given one copy for both, the compiler reorders them for every product.
+  Split copy = split(load(roots_16, {PITCH, 1}));
 #pragma unroll
   for (int t = 0, p = first; t < TILES; t++, p++) {
     Tile tile = load(&planes[p * PLANE], {1, PITCH});
-    store(transform_whole(tile, &matrix, load(roots_256, {1, PITCH})), &planes[p * PLANE],
+    store(transform_whole(tile, &copy, &matrix, load(roots_256, {1, PITCH})), &planes[p * PLANE],
           {1, PITCH});
   }
   __syncthreads(); // neighbouring results lie in different planes
 
 #pragma unroll
   for (int t = 0, r = first; t < TILES; t++, r++)
-    store(load(&planes[r * PITCH], {1, PLANE}), &out[start + r * TILE_POINTS], {SIDE, 1});
+    store(shifted(load(&planes[r * PITCH], {1, PLANE}), -power, -power),
+          &out[start + r * TILE_POINTS], {SIDE, 1});
 }
 
 void fft_tensor(const float2 *in, float2 *out, int n, int batch) {
   if (batch == 0)
     return;
-  int total = n * batch, blocks = ceil_div(total, MAX_POINTS);
+  int total = n * batch, blocks = ceil_div(total, WARPS * TILE_POINTS);
   if (n == SIDE)
     transform_short_rows<SIDE><<<blocks, BLOCK_SIZE>>>(in, out, total);
   else if (n == TILE_POINTS)
     transform_short_rows<TILE_POINTS><<<blocks, BLOCK_SIZE>>>(in, out, total);
   else
-    transform_long_rows<<<blocks, BLOCK_SIZE>>>(in, out);
+    transform_long_rows<<<batch, BLOCK_SIZE>>>(in, out);
 }
