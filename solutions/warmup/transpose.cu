@@ -12,6 +12,8 @@ enum {
   TILE_ROWS = 128,
   TILE_COLS = 64,
   BLOCK_SIZE = 1024,
+  THIN_BLOCK_SIZE = 256,
+  THIN = 16, // with fewer rows or columns, a tile would be nearly empty
   THREAD_ELEMENTS = TILE_ROWS * TILE_COLS / BLOCK_SIZE,
 };
 
@@ -54,9 +56,20 @@ __global__ void __launch_bounds__(BLOCK_SIZE)
   store_tile(tile, out, rows, cols, first_row, first_col);
 }
 
+/** A thread for each element. The few runs that a warp reads at once all stay in the cache. */
+__global__ void transpose_thin(const float *in, float *out, int rows, int cols) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < rows * cols)
+    out[i] = in[i % rows * cols + i / rows];
+}
+
 void transpose(const float *in, float *out, int rows, int cols) {
   if (rows == 0 || cols == 0)
     return;
   dim3 grid(ceil_div(rows, TILE_ROWS), ceil_div(cols, TILE_COLS));
-  transpose_tiles<<<grid, BLOCK_SIZE>>>(in, out, rows, cols);
+  if (rows < THIN || cols < THIN)
+    transpose_thin<<<ceil_div(rows * cols, THIN_BLOCK_SIZE), THIN_BLOCK_SIZE>>>(in, out, rows,
+                                                                                cols);
+  else
+    transpose_tiles<<<grid, BLOCK_SIZE>>>(in, out, rows, cols);
 }
