@@ -18,7 +18,10 @@ enum {
   FEW_DIMS = 4,         // up to this, direct distances are the faster
   FEW_TERMS = 256,      // and up to this k * dims too, below a whole slice
   PACK = 4,             // points of a thread, in direct distances
-  MAX_COPIES = 32,      // of the sums in global memory
+  COPIES = 32,          // of the sums in global memory
+  MAX_COPIES = 256,     // with few centres, where more warps meet at each
+  BUSY_POINTS = 4096,   // for each copy, below which more copies cost more than they save
+  SPREAD_ROWS = 1024,   // of sums in all the copies, past which warps seldom meet
   ROOM = 1 << 19,       // floats for those copies
   SECTOR = 8,           // floats
   SHARED_ROOM = 7168,   // floats for the copies in shared memory
@@ -352,15 +355,24 @@ static void launch(Kernel *kernel, Job job, int points_a_block, size_t shared_by
     kernel<<<blocks, BLOCK_SIZE, shared_bytes>>>(job);
 }
 
+/** More copies make atomics meet less, but each has to be cleared and added up. */
+static int copies_wanted(int n, int k) {
+  int copies = COPIES;
+  while (copies < MAX_COPIES && copies * k < SPREAD_ROWS && copies * BUSY_POINTS < n)
+    copies *= 2;
+  return copies;
+}
+
 void kmeans_step(const float *points, int n, int dims, const float *centres, int k, int *labels,
                  float *new_centres) {
-  int stride = ceil_div(dims, SECTOR) * SECTOR, fit = ROOM / (k * stride);
-  int copies = fit < MAX_COPIES ? fit : MAX_COPIES;
+  bool is_direct = dims <= FEW_DIMS || (dims < SLICE && k * dims <= FEW_TERMS);
+  int stride = ceil_div(dims, SECTOR) * SECTOR;
+  int copies = min(is_direct ? COPIES : copies_wanted(n, k), ROOM / (k * stride));
   Job job = {points, centres, labels, n, dims, k, stride, copies, WARP_SIZE};
   void *address = nullptr;
   cudaGetSymbolAddress(&address, totals);
   cudaMemsetAsync(address, 0, sizeof totals.counts + copies * k * stride * sizeof(float));
-  if (dims <= FEW_DIMS || (dims < SLICE && k * dims <= FEW_TERMS)) {
+  if (is_direct) {
     while (job.shared_copies * k * dims > SHARED_ROOM)
       job.shared_copies /= 2;
     launch(DIRECTLY[dims - 1], job, BLOCK_SIZE * PACK,
