@@ -104,10 +104,11 @@ __device__ void add_pieces(const float *tree, int tile_begin, const int *offsets
 }
 
 __global__ void __launch_bounds__(BLOCK_SIZE)
-    add_shares(const float *values, int n, const int *offsets, int segments, float *sums) {
+    add_shares(const float *values, int n, int share, const int *offsets, int segments,
+               float *sums) {
   __shared__ __align__(sizeof(float4)) float tree[TREE_NODES]; // level by level, from the values up
   __shared__ int first_segment;
-  int share_begin = blockIdx.x * SHARE, share_end = min(share_begin + SHARE, n);
+  int share_begin = blockIdx.x * share, share_end = min(share_begin + share, n);
   float4 loaded[LOADS];
   load_tile(values, share_begin, n, loaded);
   if (threadIdx.x < WARP_SIZE) { // search while the values are on their way
@@ -133,6 +134,7 @@ __global__ void __launch_bounds__(BLOCK_SIZE)
 
 void reduce_segments(const float *values, int n, const int *offsets, int segments, float *sums) {
   cudaMemsetAsync(sums, 0, segments * sizeof *sums);
+  int share = segments > n ? TILE : SHARE; // passing over empty segments is then most of the work
   if (n > 0)
-    add_shares<<<ceil_div(n, SHARE), BLOCK_SIZE>>>(values, n, offsets, segments, sums);
+    add_shares<<<ceil_div(n, share), BLOCK_SIZE>>>(values, n, share, offsets, segments, sums);
 }
