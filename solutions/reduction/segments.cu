@@ -84,14 +84,28 @@ __device__ void load_tile(const float *values, int tile_begin, int n, float4 *lo
   }
 }
 
-/** Sums the pieces in a tile. The thread with the last one notes the next tile's first segment. */
+/** A later one of this thread's segments in the same run of empty ones, found by doubling leaps. */
+__device__ int leap_over_empty(const int *offsets, int segment, int segments) {
+  int place = offsets[segment];
+  for (int leap = BLOCK_SIZE; leap < segments - segment && offsets[segment + leap + 1] == place;
+       leap *= 2)
+    segment += leap;
+  return segment;
+}
+
+/** Sums the pieces in a tile. The thread with the last one notes the next tile's first segment.
+ * Looking for runs of empty segments costs a load, so it is left to inputs that must have some. */
 __device__ void add_pieces(const float *tree, int tile_begin, const int *offsets, int first,
-                           int segments, float *sums, int *next_first) {
+                           int segments, bool is_sparse, float *sums, int *next_first) {
   int tile_end = tile_begin + TILE;
   for (int segment = first + threadIdx.x; segment < segments; segment += BLOCK_SIZE) {
     int begin = offsets[segment], end = offsets[segment + 1];
     if (begin >= tile_end)
       return;
+    if (is_sparse && begin == end) { // its sum is 0 already
+      segment = leap_over_empty(offsets, segment, segments);
+      continue;
+    }
     float sum =
         sum_range(tree, max(begin, tile_begin) - tile_begin, min(end, tile_end) - tile_begin);
     if (begin >= tile_begin && end <= tile_end)
@@ -127,7 +141,7 @@ __global__ void __launch_bounds__(BLOCK_SIZE)
     __syncthreads(); // the lowest two levels, and first_segment, must be there before they are read
     int first = first_segment;
     finish_tree(tree);
-    add_pieces(tree, tile_begin, offsets, first, segments, sums, &first_segment);
+    add_pieces(tree, tile_begin, offsets, first, segments, segments > n, sums, &first_segment);
     __syncthreads(); // every thread must be done with this tree before the next replaces it
   }
 }
