@@ -415,13 +415,13 @@
   #takeaway[Tie random numbers to the work, and not to the worker.]
 ]
 
-#slide([What regeneration bought, and when it loses], source: [#measured: divergence/photons, speedup over the baseline], notes: [
+#slide([What regeneration bought, and when it cannot], source: [#measured, and the last bar on an H200: divergence/photons, speedup over the baseline], notes: [
   One loop gives most of the gain, and a pool for each warp adds to it. The reference solution also
   notices that starting a photon is a rare arm in a loop, and delays it a little.
 
   The last bar is the same solution on only 10,000 photons, in another slab. That is fewer than the
-  GPU has threads, so no lane has a next photon to take. The time is that of the longest photon, and
-  the extra tests only slow it down. Regeneration needs many more items than threads.
+  GPU has threads, so no lane has a next photon to take. The time is that of the longest photon, as
+  it is in the baseline. Regeneration needs many more items than threads.
 ])[
   #bars(
     ([baseline], 1, grey),
