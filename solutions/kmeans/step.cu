@@ -367,7 +367,8 @@ void kmeans_step(const float *points, int n, int dims, const float *centres, int
                  float *new_centres) {
   bool is_direct = dims <= FEW_DIMS || (dims < SLICE && k * dims <= FEW_TERMS);
   int stride = ceil_div(dims, SECTOR) * SECTOR;
-  int copies = min(is_direct ? COPIES : copies_wanted(n, k), ROOM / (k * stride));
+  int wanted = is_direct ? COPIES : copies_wanted(n, k), fit = ROOM / (k * stride);
+  int copies = wanted < fit ? wanted : fit;
   Job job = {points, centres, labels, n, dims, k, stride, copies, WARP_SIZE};
   void *address = nullptr;
   cudaGetSymbolAddress(&address, totals);
