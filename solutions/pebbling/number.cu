@@ -124,7 +124,9 @@ __host__ __device__ int outcome_at(Job job, Level level) {
     return PEBBLING_SOLVED;
   if (level.pebbles == job.max_pebbles)
     return PEBBLING_TOO_MANY_PEBBLES;
-  return level.size > job.max_frontier ? PEBBLING_FRONTIER_FULL : GROWING;
+  if (level.size > (Counter)job.max_frontier)
+    return PEBBLING_FRONTIER_FULL;
+  return GROWING;
 }
 
 __device__ void answer(Job job, int outcome, int pebbles) {
