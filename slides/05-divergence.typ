@@ -415,7 +415,7 @@
   #takeaway[Tie random numbers to the work, and not to the worker.]
 ]
 
-#slide([What regeneration bought, and its limit], source: [#measured, and the last bar on an H200: divergence/photons, speedup over the baseline], notes: [
+#slide([What regeneration bought, and its limit], source: [#measured: divergence/photons, speedup over the baseline], notes: [
   One loop gives most of the gain, and a pool for each warp adds to it. The reference solution also
   notices that starting a photon is a rare arm in a loop, and delays it a little.
 

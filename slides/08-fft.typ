@@ -7,7 +7,6 @@
 #let issue-rate = (
   constant("H100_MULTIPROCESSORS") * 32 / constant("SIMPLE_CYCLES") * constant("CYCLES_A_MICROSECOND")
 )
-#let precision-source = [Measured on an H200: docs/results/fft.md]
 #let time(part, column) = result("fft", part, "n = 4096, batch = 8192, noise", column)
 #let precision(arithmetic, column) = result("fft", "Precision", ("4096", arithmetic), column)
 #let arithmetics(figure-of) = (
@@ -379,7 +378,7 @@
   #code("halves", "split", mark: "float split", size: 19pt)
 ]
 
-#slide([The split wins back the accuracy], source: precision-source, notes: [
+#slide([The split wins back the accuracy], source: measured, notes: [
   This is the error of a whole row of 4,096 points, relative to its size, against a transform in double
   precision. The bars count correct decimal digits, so longer is better, and one digit is a factor of ten.
   Plain halves, even when scaled, lose about half of the digits. Split halves are nearly as good as floats.
@@ -390,10 +389,10 @@
   #bars(digits: 2, ..arithmetics(name => -calc.log(precision(name, "Mean error"))))
 ]
 
-#slide([And wins no time], source: precision-source, notes: [
-  The transform in floats was already as fast as a copy, so faster arithmetic had nothing to gain. The matrix
-  version is in fact slower at this length, and dropping two thirds of its products, as the plain halves do,
-  wins back only part of that. The technique pays only where arithmetic is the limit, as in a product of
+#slide([And wins no time], source: measured, notes: [
+  The transform in floats was already as fast as a copy, so faster arithmetic had nothing to gain. Even dropping
+  two thirds of the matrix products, as the plain halves do, changes the time by only a few per cent.
+  The technique pays only where arithmetic is the limit, as in a product of
   large matrices, which uses each value many times. Work out the floor before you reach for faster hardware.
   To try all this, run `build/gpulab start fft`: you write `forward`, fuse `convolve`, and for extra credit tune
   `tensor`. The programs of this lecture are `hadamard.cu` and `halves.cu` in `slides/code`.
